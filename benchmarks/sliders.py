@@ -22,6 +22,8 @@ from .stopwatch import drag_lag_ms, key_press_ms
 PEERS = ("bqplot", "plotly", "ipympl")
 IN_A_LESSON = "lesson_and_round_trip.ipynb"
 PRESSES = 15  # for each slider; waiting for the screen adds up to 17 ms of chance to every one
+# No hand starts Run All sooner. If it does start, JupyterLab polls the outputs it never drew for 1,000 frames.
+ALL_CELLS_DRAWN = "jupyterapp.shell.currentWidget.content.widgets.every(cell => !cell.isPlaceholder())"
 Opener = Callable[[str], contextlib.AbstractContextManager[Page]]
 
 
@@ -44,6 +46,7 @@ def jupyterlab() -> Iterator[Opener]:
             if not name.endswith(".ipynb"):
                 lab.write_notebook(Path(folder, f"{name}.ipynb"), f"import scenes\nscenes.{name}()")
             with lab.opened(browser, server, name.removesuffix(".ipynb") + ".ipynb") as page:
+                page.wait_for_function(ALL_CELLS_DRAWN)
                 lab.run_all(page)
                 page.wait_for_timeout(2000)
                 yield page

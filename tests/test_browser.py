@@ -122,3 +122,14 @@ def test_a_narrow_window_cuts_nothing_off(ran):
     assert explorer.evaluate(
         "e => [e, ...e.querySelectorAll('.widget-box')].every(b => b.scrollWidth <= b.clientWidth)"
     )
+
+
+def test_only_the_editor_in_use_animates_its_cursor(ran):
+    page = ran(DESCENT, "descent_explorer(X, y)")
+    expect(page.locator(".explorer")).to_be_visible()
+    page.locator(".jp-Cell .cm-content").first.click()
+    page.keyboard.press("ArrowDown")
+    cursor = page.locator(".jp-Cell .cm-cursorLayer").first
+    expect(cursor).to_have_css("animation-name", re.compile("cm-blink"))
+    page.locator(".noUi-handle").first.focus()
+    expect(cursor).to_have_css("animation-name", "none")

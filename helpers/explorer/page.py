@@ -20,6 +20,8 @@ _drawing = threading.RLock()  # matplotlib is not thread-safe, and widget messag
 
 # On a layer of its own, an explorer redraws without the rest of the page.
 # The readout's height is fixed, so the page never jumps; a narrow explorer gets more lines.
+# An idle editor's unseen cursor still blinks once. If its cell scrolls away meanwhile, Chromium draws frames for ever,
+# and each move of a slider has to wait for one of them.
 _CSS = """<style>
 .explorer { container-type: inline-size; contain: paint; will-change: transform }
 .explorer .widget-html-content { min-width: 0; align-self: start }
@@ -29,12 +31,12 @@ _CSS = """<style>
 .explorer-readout { height: 4.5em; line-height: 1.5; padding: 6px 4px 0; overflow-y: auto; white-space: pre-line;
   box-sizing: content-box; font-size: 14px; font-variant-numeric: tabular-nums; text-align: left }
 @container (max-width: 640px) { .explorer-readout { height: 7.5em; font-size: 13px } }
+.cm-editor:not(.cm-focused) .cm-cursorLayer { animation-name: none !important }
 </style>"""
 
 
-def _layer(css_class: str, html: str = "") -> widgets.HTML:
-    layer = widgets.HTML(html, layout={"grid_area": "1 / 1", "margin": "0", "width": "100%"})
-    return layer.add_class(css_class)
+def _layer(html: str = "") -> widgets.HTML:
+    return widgets.HTML(html, layout={"grid_area": "1 / 1", "margin": "0", "width": "100%"})
 
 
 def _still(png: str, alt: str) -> str:
@@ -73,7 +75,7 @@ class Explorer:
         self._update, self._start, self._paused = update, self.values, False
         with _drawing:
             self._layers = Layers(figure, moving)
-        self._frame = _layer("explorer-frame")
+        self._frame = _layer().add_class("explorer-frame")
         self.widget = self._lay_out(play)
         for name, control in self.controls.items():
             if name in slow:
@@ -91,8 +93,8 @@ class Explorer:
             [*self.controls.values(), widgets.HBox(buttons).add_class("explorer-buttons")],
             layout={"grid_template_columns": "repeat(auto-fill, minmax(min(340px, 100%), 1fr))"},
         )
-        below = _layer("explorer-below", _CSS + _still(self._layers.below, self.alt))
-        above = _layer("explorer-above", _still(self._layers.above, ""))
+        below = _layer(_CSS + _still(self._layers.below, self.alt))
+        above = _layer(_still(self._layers.above, ""))
         picture = widgets.GridBox(
             [below, self._frame, above], layout={"grid_template_columns": "minmax(0, 1fr)", "align_items": "flex-start"}
         )
