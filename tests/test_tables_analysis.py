@@ -222,3 +222,10 @@ def test_row_numbers_are_recognised_despite_copied_rows(table):
     numbered = table.assign(row=np.arange(1, len(table) + 1))
     report = analyse(pd.concat([numbered, numbered.iloc[5:25]]), "y")
     assert report.rows_used == len(table) and "row number" in report.treatments["row"]
+
+
+def test_a_column_of_lists_is_named_and_can_be_ignored(table):
+    tagged = table.assign(x=table["x"].round(-1), tags=[["a", "b"], 1] * 200)
+    with pytest.raises(ValueError, match="'tags' hold lists"):
+        analyse(tagged, "y")
+    assert analyse(tagged, "y", ignore="tags").accuracy == analyse(tagged.drop(columns="tags"), "y").accuracy

@@ -14,6 +14,7 @@ from ..exercises.evaluation import precision_recall
 from ..explorer import Explorer, shaped, slider, stops
 from ..language import _
 from ..models import Array, cross_entropy, sigmoid
+from ..tables.odds import strongest
 from ..tables.uncertainty import calibration, share_interval
 from .marks import class_points, dot_line, dots
 from .style import CHINESE_FONT, GUIDE, INK, RIVAL, new_figure, plain_ticks
@@ -183,8 +184,7 @@ def calibration_explorer(z: Array, y: Array) -> Explorer:
 
 def report_picture(groups: Any, odds: Any, labels: list[str]) -> Picture:
     """A report's calibration, and the strongest of its odds ratios, which `labels` name."""
-    strongest = (odds["log_odds"] / odds["standard_error"].fillna(1)).abs().to_numpy().argsort(kind="stable")
-    chosen = np.sort(strongest[-MOST_RATIOS:])
+    chosen = strongest(odds, MOST_RATIOS)
     figure, (left, ax) = new_figure(2, width_ratios=(1, 1.1))
     _show_groups(left, _calibration_axes(left), groups)
     ratio, low, high = np.clip(odds[["odds_ratio", "low", "high"]].to_numpy()[chosen], 1e-6, 1e6).T

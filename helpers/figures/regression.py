@@ -120,7 +120,7 @@ def far_group_explorer() -> Explorer:
     figure, ax = new_figure(height=4)
     X, y = clouds_and_group(0)
     class_points(ax, X[:80], y[:80], [_("class 0"), _("class 1")])
-    ax.set(xlim=(-5, 18), ylim=(-9, 4.5), xlabel="x₁", ylabel="x₂", aspect="equal")
+    ax.set(xlim=(-5, 18), ylim=(-9.7, 4.5), xlabel="x₁", ylabel="x₂", aspect="equal")
     group = MovingPoints(ax)
     lines = [
         ax.plot([], [], color=RIVAL, linestyle="--", label=_("least squares"))[0],

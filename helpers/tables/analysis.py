@@ -8,10 +8,10 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from ..language import _
-from .columns import Unused, encode, learn, tidy
+from .columns import Unused, as_typed, encode, learn, tidy
 from .files import check_size
 from .labels import find_classes
-from .odds import fit, odds_ratios
+from .odds import class_scores, fit, odds_ratios
 from .pitfalls import copied_rows, gives_the_answer
 from .reading import as_list, find_column
 from .report import Report
@@ -52,7 +52,7 @@ def analyse(
     ignore, keep = ([find_column(name, table.columns) for name in as_list(names)] for names in (ignore, keep))
     labels = tidy(table[find_column(target, table.columns)])
     # An ignored column may be unreadable, but it still tells two similar rows apart.
-    others = {name: table[name] if name in ignore else tidy(table[name]) for name in table if name != target}
+    others = {name: (as_typed if name in ignore else tidy)(table[name]) for name in table if name != target}
     usable = pd.DataFrame(others, table.index, copy=False).reset_index(drop=True)
 
     copies = copied_rows(usable, pd.factorize(labels)[0])
@@ -104,7 +104,7 @@ def analyse(
         held_out_rows=held_out,
         class_shares=np.bincount(y[training]) / len(training),
         y=y[held_out],
-        scores=model.scores(encode(features, usable.iloc[held_out])),
+        scores=class_scores(model, encode(features, usable.iloc[held_out])),
         odds_ratios=odds,
         warnings=warnings,
         notes=notes,

@@ -24,8 +24,24 @@ DATE_NAME = re.compile(r"(^|[\W_])(date|datum|timestamp)($|[\W_])|日期", re.IG
 ARE_DATES = N_("Left out: dates or times. To use them, add a column such as the month or an age.")
 
 
+def _holds_collections(column: pd.Series) -> bool:
+    mixed = column.dtype == object and pd.api.types.infer_dtype(column).startswith("mixed")
+    return mixed and not all(map(pd.api.types.is_hashable, column))
+
+
+def as_typed(column: pd.Series) -> pd.Series:
+    """A column whose cells can be compared, with no attempt to understand them."""
+    return column.map(repr) if _holds_collections(column) else column
+
+
 def tidy(column: pd.Series) -> pd.Series:
     """Any pandas column as floats or as categories, read as `read_table` would have read it."""
+    if _holds_collections(column):
+        message = _(
+            "The cells of {name!r} hold lists or other collections. Give each cell a single value, "
+            "or leave the column out with ignore=[{name!r}]."
+        )
+        raise ValueError(message.format(name=column.name))
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column
     if column.dtype.kind == "b":

@@ -1,6 +1,5 @@
 """Odds ratios in the columns' own units, with intervals where the unpenalised fit exists."""
 
-from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ import pandas as pd
 
 from ..language import _
 from ..models import Array, ConvergenceError, LogisticModel, SeparableError, SoftmaxModel, fit_logistic, fit_softmax
+from ..models.losses import SoftmaxLoss
 from .columns import Feature
 from .labels import listed
 from .uncertainty import Z_95
@@ -20,27 +20,28 @@ def fit(X: Array, y: Array, l2: float) -> Model:
     return (fit_logistic if y.max() == 1 else fit_softmax)(X, y, l2=l2)
 
 
-def probabilities(model: Model, X: Array) -> Array:
+def class_scores(model: Model, X: Array) -> Array:
     """A column for each class, even where there are only two."""
-    p = model.predict_proba(X)
-    return np.column_stack([1 - p, p]) if p.ndim == 1 else p
+    z = model.scores(X)
+    return np.column_stack([np.zeros(len(z)), z]) if z.ndim == 1 else z
 
 
-def standard_errors(X: Array, P: Array) -> Array:
+def standard_errors(model: Model, X: Array, y: Array) -> Array:
     """The standard error of each feature's weight (rows) for each class against the first (columns).
 
     The weights' covariance is the inverse of the summed loss's Hessian: the flatter the bowl, the less sure its bottom.
     """
-    others, size = P.shape[1] - 1, X.shape[1] + 1
-    hessian = np.zeros((others, size, others, size))
-    for start in range(0, len(X), 4096):
-        p = P[start : start + 4096, 1:]
-        A = np.column_stack([X[start : start + 4096], np.ones(len(p))])
-        for j, k in combinations_with_replacement(range(others), 2):
-            hessian[j, :, k] += (A.T * (p[:, j] * ((j == k) - p[:, k]))) @ A
-            hessian[k, :, j] = hessian[j, :, k]
-    variances = np.linalg.inv(hessian.reshape(others * size, -1)).diagonal()
-    return np.sqrt(variances).reshape(others, size)[:, :-1].T
+    loss, A = SoftmaxLoss(y), np.vstack([X.T, np.ones(len(X))])
+    loss(loss.corners.T @ class_scores(model, X).T)
+    covariance = np.linalg.inv(loss.hessian(A)).reshape(loss.scores, len(A), loss.scores, len(A))
+    against_first = loss.corners[1:] - loss.corners[0]
+    return np.sqrt(np.einsum("ks,sftf,kt->fk", against_first, covariance, against_first))[:-1]
+
+
+def strongest(odds: pd.DataFrame, count: int) -> Array:
+    """The places, in order, of the odds ratios that lie the most standard errors from 1."""
+    strength = (odds["log_odds"] / odds["standard_error"].fillna(1)).abs().to_numpy()
+    return np.sort(np.argsort(-strength, kind="stable")[:count])
 
 
 def independent_columns(X: Array) -> Array:
@@ -74,7 +75,7 @@ def odds_ratios(
         except (SeparableError, ConvergenceError) as error:
             notes.append(_why_no_intervals(error, terms, X, y))
         else:
-            errors = standard_errors(independent, probabilities(model, independent))
+            errors = standard_errors(model, independent, y)
             if repeats := [f"{term[0]}: {term[1]}" for term, keep in zip(terms, kept, strict=True) if not keep]:
                 message = _(
                     "These follow exactly from earlier columns, so they have no odds ratio of their own: {terms}."

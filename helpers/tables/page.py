@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..language import _
+from .odds import strongest
 
 if TYPE_CHECKING:
     from ..display import Picture
@@ -105,8 +106,7 @@ def _odds(report: Report) -> Section:
     if len(odds) > MAX_LINES:
         message = _("These are the {shown} strongest of {count:,}. All are in the report's .odds_ratios.")
         sentences.append(message.format(shown=MAX_LINES, count=len(odds)))
-        strength = (odds["log_odds"] / odds["standard_error"].fillna(1)).abs()
-        odds = odds.loc[strength.nlargest(MAX_LINES).index].sort_index()
+        odds = odds.iloc[strongest(odds, MAX_LINES)]
     table = [[_("class"), _("column"), _("change"), _("odds ratio"), _("95% interval")]]
     for label, row in zip(odds["class"], odds.itertuples(), strict=True):
         interval = _("{low} to {high}").format(low=_ratio(row.low), high=_ratio(row.high))

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..language import _
-from ..models import Array
+from ..models import Array, softmax
 from . import page
 from .columns import Feature, Measurement, encode, tidy
-from .odds import Model, probabilities
+from .odds import Model, class_scores
 from .reading import find_column
 from .uncertainty import calibration, mean_interval, share_interval
 
@@ -27,14 +27,14 @@ class Report:
     held_out_rows: Array
     class_shares: Array  # among the training rows
     y: Array  # the held-out rows' class numbers
-    scores: Array  # and their scores
+    scores: Array  # and their scores, a column for each class
     odds_ratios: pd.DataFrame
     warnings: list[str]
     notes: list[str]
     odds_notes: list[str]
 
     def __post_init__(self) -> None:
-        Z = self.scores if self.scores.ndim == 2 else np.column_stack([np.zeros(len(self.y)), self.scores])
+        Z = self.scores
         log_p = Z - np.logaddexp.reduce(Z, axis=1, keepdims=True)
         guess, count = Z.argmax(axis=1), len(self.classes)
         right, baseline_right = guess == self.y, self.y == self.class_shares.argmax()
@@ -70,7 +70,7 @@ class Report:
                     raise ValueError(message.format(name=feature.name, value=column.dropna().iloc[0]))
             columns[feature.name] = column
         X = encode(self.features, pd.DataFrame(columns, copy=False))
-        return pd.DataFrame(probabilities(self.model, X) if len(X) else None, table.index, self.classes)
+        return pd.DataFrame(softmax(class_scores(self.model, X)) if len(X) else None, table.index, self.classes)
 
     def predict(self, new_rows: Any) -> pd.Series:
         """The likeliest class for each new row."""
