@@ -22,12 +22,17 @@ def _columns(name: str) -> dict[str, Array]:
     return dict(zip(header, np.array([row for row in rows if all(row)], dtype=object).T, strict=True))
 
 
+@cache
+def _numbers(name: str, column: str) -> Array:
+    return _columns(name)[column].astype(float)
+
+
 def _features(name: str, features: Sequence[str]) -> Array:
     columns = _columns(name)
     for feature in features:
         if feature not in columns:
             raise ValueError(f"{name}.csv has no column {feature!r}. It has: {', '.join(columns)}.")
-    return np.column_stack([columns[feature].astype(float) for feature in features])
+    return np.column_stack([_numbers(name, feature) for feature in features])
 
 
 def challenger() -> tuple[Array, Array]:

@@ -43,7 +43,7 @@ def gives_the_answer(column: pd.Series, y: Array) -> bool:
     if column.dtype == float and len(values) > max(2, min(50, len(y) / 10)):
         # Cut the sorted values into one stretch for each class; empty cells make a group of their own.
         present = np.flatnonzero(groups)
-        order = present[np.argsort(values[groups[present] - 1], kind="stable")]
+        order = present[np.argsort(values[groups[present] - 1])]
         sizes = np.bincount(y[order], minlength=len(counts))
         mean_rank = np.bincount(y[order], np.arange(len(order)), len(counts)) / np.maximum(sizes, 1)
         groups[order] = np.repeat(np.arange(len(counts)) + 1, sizes[np.argsort(mean_rank)])

@@ -87,7 +87,7 @@ def _typed_columns(
             codes = pd.to_numeric(list(missing), errors="coerce")
             table[name] = _whole_if_possible(np.where(np.isin(column, codes), np.nan, column))
         elif is_all_names(column):
-            typed = column.str.strip()
+            typed = column.map(str.strip, na_action="ignore")
             table[name] = typed.mask(typed.isin([*MISSING, *map(str.upper, MISSING), *missing])).to_numpy()
         elif (cells := Cells(column, missing)).numbers or not cells.values:
             numeric[name] = cells
