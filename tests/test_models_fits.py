@@ -98,6 +98,14 @@ def test_badly_scaled_features_reach_the_optimum(classes, rows, columns, l2):
 
 
 @each_kind
+def test_a_penalised_fit_refuses_sizes_too_far_apart_to_be_accurate(classes):
+    X, y = sample(classes)
+    with pytest.raises(ValueError, match="Column 2 .* column 1 .* Standardise"):
+        fit(X * [10, 1, 1e20, 10], y, l2=1)
+    assert_optimal(X * [1e-17, 1, 1e8, 1], y, l2=1)  # a column of rounding errors is no reason to refuse
+
+
+@each_kind
 @pytest.mark.parametrize("l2", [0, 1])
 @pytest.mark.parametrize("outlier", [1e4, -1e4, 1e10, -1e10])
 def test_an_outlier_does_not_stop_the_fit_short(classes, outlier, l2):

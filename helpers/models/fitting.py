@@ -9,6 +9,7 @@ from .losses import LogisticLoss, Loss
 from .newton import RESOLUTION, SEPARATED, minimise
 
 SETTLED = 12  # a margin that leaves the rival a probability of under 1 in 100,000
+WIDEST_RATIO = 1e16
 
 
 class SeparableError(ValueError):
@@ -45,13 +46,27 @@ def _penalised(loss: Loss, A: Array, noise: Array, l2: float) -> tuple[Array, bo
         return minimise(loss, A, np.append(np.full(len(A) - 1, l2), 0), exact=False)
     # Too many features, or a penalty too slight to tell similar ones apart. Turn to axes along which the features are
     # uncorrelated: that leaves ‖W‖ as it is, and needs no more axes than there are examples.
-    largest_first = np.argsort(-np.abs(A[:-1]).max(axis=1))  # in this order, small features keep their accuracy
+    sizes = np.abs(A[:-1]).max(axis=1)
+    _check_sizes(sizes, l2)
+    largest_first = np.argsort(-sizes)  # in this order, small features keep their accuracy
     axes = np.linalg.svd(A[largest_first], full_matrices=False).U[np.argsort(largest_first)]
     blur = np.abs(axes.T) @ (4 * ROUNDING * np.abs(A) + noise[:, None])[:-1]
     axes = axes[:, (np.abs(axes.T @ A[:-1]) > blur).any(axis=1)]  # the others hold nothing but rounding error
     A = np.vstack([axes.T @ A[:-1], A[-1]])
     T, converged = minimise(loss, A, np.append(np.full(len(A) - 1, l2), 0), exact=slight)
     return np.column_stack([T[:, :-1] @ axes.T, T[:, -1]]), converged
+
+
+def _check_sizes(sizes: Array, l2: float) -> None:
+    """Turning the axes could drown one feature in another's rounding error."""
+    # The penalty all but silences a feature far below √l2, so it need not be heard more finely than that.
+    heard = np.where(sizes > 0, np.maximum(sizes, np.sqrt(l2)), np.inf)
+    if sizes.max() > WIDEST_RATIO * heard.min():
+        message = _(
+            "Column {large} of X varies over 1e16 times as much as column {small} (counting from 0), which is too much "
+            "for an accurate fit with a penalty. Standardise the features, or look for extreme outliers."
+        )
+        raise ValueError(message.format(large=sizes.argmax(), small=heard.argmin()))
 
 
 def _typical_size(sizes: Array, noise: float) -> float:
