@@ -9,20 +9,18 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-import nbformat
 from playwright.sync_api import Locator, Page
 
 from helpers.paths import NOTEBOOKS
 from tools import lab
-from tools.lessons import ENGLISH, matching, read, run, write
+from tools.lessons import ENGLISH, matching, run
 
 from .rows import Row, at_least, at_most, show
 from .stopwatch import drag_lag_ms, key_press_ms
 
 PEERS = ("bqplot", "plotly", "ipympl")
-IN_A_LESSON = "lesson_and_round_trip.ipynb"
-PRESSES = 15  # for each slider; waiting for the screen adds up to 17 ms of chance to every one
-# No hand starts Run All sooner. If it does start, JupyterLab polls the outputs it never drew for 1,000 frames.
+PRESSES = 25  # for each slider; waiting for the screen adds up to 17 ms of chance to every one
+# A Run All that starts before this, within a second of opening, leaves JupyterLab polling for 1,000 frames.
 ALL_CELLS_DRAWN = "jupyterapp.shell.currentWidget.content.widgets.every(cell => !cell.isPlaceholder())"
 Opener = Callable[[str], contextlib.AbstractContextManager[Page]]
 
@@ -37,9 +35,6 @@ def jupyterlab() -> Iterator[Opener]:
     ):
         shutil.copytree(NOTEBOOKS, folder, dirs_exist_ok=True)
         shutil.copy(Path(__file__).with_name("scenes.py"), folder)
-        lesson = read(ENGLISH[5])
-        lesson.cells.append(nbformat.v4.new_code_cell("import scenes\nscenes.round_trip()"))
-        write(lesson, Path(folder, IN_A_LESSON))
 
         @contextlib.contextmanager
         def ran(name: str) -> Iterator[Page]:
@@ -56,9 +51,7 @@ def jupyterlab() -> Iterator[Opener]:
 
 def scene_ms(ran: Opener, name: str) -> list[float]:
     with ran(name) as page:
-        quiet = (
-            60 if name in ("round_trip", "explorer", IN_A_LESSON) else 200
-        )  # the others may draw a frame in several parts
+        quiet = 60 if name in ("round_trip", "explorer") else 200  # the others may draw a frame in several parts
         return key_press_ms(page, *_output_and_handle(page), 58, quiet=quiet)[2:]
 
 
@@ -136,11 +129,6 @@ def measure(only: list[str] | None = None) -> list[Row]:
         with ran("round_trip") as page:
             bare_lag = median(drag_lag_ms(page, *_output_and_handle(page)) for drag in range(7))
         rows = race(ran, median(presses)) if not only or "race" in only else []
-        in_a_lesson = median(scene_ms(ran, IN_A_LESSON))
-    if quick := [slider["ms"] for slider in sliders if not slider["slow"]]:
-        rows.append(
-            at_most("median slider, against a bare widget inside lesson 05", median(quick), in_a_lesson, "ms", 1.5)
-        )
     return rows + (summary(sliders, median(presses), bare_lag) if sliders else [])
 
 

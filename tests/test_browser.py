@@ -116,6 +116,7 @@ def test_play_replays_the_run_and_a_question_answers(ran):
 def test_a_narrow_window_cuts_nothing_off(ran):
     page = ran(DESCENT, "descent_explorer(X, y)", width=520)
     explorer = page.locator(".explorer")
+    expect(explorer.locator("label").first).to_have_attribute("title", "learning rate η")
     below, frame, above = (layer.bounding_box() for layer in explorer.locator("img, .explorer-frame svg").all())
     assert frame == pytest.approx(below, abs=1) and above == below
     assert below["x"] + below["width"] <= 520

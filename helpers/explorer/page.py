@@ -78,6 +78,7 @@ class Explorer:
         self._frame = _layer().add_class("explorer-frame")
         self.widget = self._lay_out(play)
         for name, control in self.controls.items():
+            control.tooltip = control.description  # or ipywidgets 8 shows "null"
             if name in slow:
                 control.continuous_update = False
                 control.observe(self._announce_wait, "value")
