@@ -100,6 +100,10 @@ def test_a_form_reads_like_the_clean_file(read, form):
         (["city", "Zürich", "Málaga"], ["utf-8", "cp1252"]),
         (["año", "niño", "São Paulo"], ["utf-8", "cp1252"]),
         (["temp °C", "it’s", "a – b"], ["utf-8", "cp1252"]),
+        (["город", "да", "нет"], ["utf-8", "utf-8-sig", "utf-16"]),
+        (["answer", "כן", "לא"], ["utf-8"]),
+        (["answer", "ναι", "όχι"], ["utf-8"]),
+        (["name", "Leë Nüdö-Geçfülâ", "Özgür"], ["utf-8"]),
         (["✅✅", "👍🏽", "№ ℃ ©®"], ["utf-8", "utf-8-sig", "utf-16"]),
     ],
 )

@@ -21,7 +21,7 @@ MAX_MEGABYTES = 100
 MAX_UNPACKED_MEGABYTES = 300
 MAX_CELLS = 20_000_000
 TOP = 200  # rows looked at before the whole file is read
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+OTHER_ENCODINGS = ["utf_16", "gb18030", "cp1252"]
 SEPARATORS = "\t;,|"
 
 
@@ -43,7 +43,9 @@ def _text(path: Path, encoding: str | None) -> str:
     if encoding:
         return path.read_text(encoding=encoding).removeprefix("\ufeff")
     data = path.read_bytes()
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    with suppress(UnicodeDecodeError):  # left to choose, the library takes UTF-8 Russian or Greek for Chinese
+        return data.decode("utf-8-sig")
+    match = charset_normalizer.from_bytes(data, cp_isolation=OTHER_ENCODINGS, preemptive_behaviour=False).best()
     # A word or two of Chinese, such as 男 and 女, is just as valid as the Western letters ÄÐ and Å®.
     if match is None or (match.encoding == "cp1252" and _mostly_chinese_pairs(data)):
         raise ValueError(
