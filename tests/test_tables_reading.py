@@ -126,6 +126,15 @@ def test_a_little_chinese_is_never_taken_for_western_letters(read, word, rows):
     assert table["name"][1] == word
 
 
+@pytest.mark.parametrize("word", ["não", "élève", "°C"])
+def test_a_lone_western_letter_is_never_taken_for_chinese(read, word):
+    content = f"x,name\n0,abc\n1,{word}\n2,abc\n"
+    try:
+        assert read(content, "cp1252")["name"][1] == word
+    except ValueError as error:
+        assert 'encoding="cp1252"' in str(error)
+
+
 def test_an_unclear_encoding_can_be_named(read):
     content = "état,n\nété,0\ncafé,1\nété,2\n"
     with pytest.raises(ValueError, match='encoding="cp1252"'):

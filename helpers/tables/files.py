@@ -46,8 +46,8 @@ def _text(path: Path, encoding: str | None) -> str:
     with suppress(UnicodeDecodeError):  # left to choose, the library takes UTF-8 Russian or Greek for Chinese
         return data.decode("utf-8-sig")
     match = charset_normalizer.from_bytes(data, cp_isolation=OTHER_ENCODINGS, preemptive_behaviour=False).best()
-    # A word or two of Chinese, such as 男 and 女, is just as valid as the Western letters ÄÐ and Å®.
-    if match is None or (match.encoding == "cp1252" and _mostly_chinese_pairs(data)):
+    # A word or two of Chinese, such as 男 and 女, is just as valid as the Western letters ÄÐ and Å®, and vice versa.
+    if match is None or match.encoding == ("cp1252" if _mostly_chinese_pairs(data) else "gb18030"):
         raise ValueError(
             _(
                 "The encoding of {file} is unclear. Save it as CSV UTF-8 or as xlsx, or name the encoding: "
