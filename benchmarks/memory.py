@@ -91,9 +91,5 @@ def measure(python: str | Path = sys.executable) -> list[Row]:
     return [*rows, row(f"all {len(usage) - 1} lessons open together, with the server", together, BINDER_LIMIT)]
 
 
-def describe(rows: list[Row]) -> str:
-    return "\n".join("{what}: {ours:.0f} of {reference} {unit}".format(**one) for one in rows)
-
-
 if __name__ == "__main__":
     show(measure())

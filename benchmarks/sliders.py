@@ -94,6 +94,9 @@ def lesson_sliders(ran: Opener, path: Path) -> list[dict[str, Any]]:
             sliders.append(slider | {"at": (number, place), "dragged": dragged, "times": []})
     with ran(path.name) as page:
         while waiting := [s for s in sliders if len(s["times"]) < (1 if s["slow"] else PRESSES)]:
+            if any(slider["times"] for slider in sliders):
+                lab.run_all(page)
+                page.wait_for_timeout(1000)
             for slider in waiting:
                 explorer = page.locator(".explorer").nth(slider["at"][0])
                 handle = explorer.locator(".noUi-handle").nth(slider["at"][1])
@@ -102,8 +105,6 @@ def lesson_sliders(ran: Opener, path: Path) -> list[dict[str, Any]]:
                     slider["lag"] = checked_drag_ms(page, explorer, handle)
                 explorer.get_by_role("button", name="Reset").click()
                 lab.settle(page)
-            lab.run_all(page)
-            page.wait_for_timeout(1000)
     return [slider | {"ms": median(slider["times"])} for slider in sliders]
 
 

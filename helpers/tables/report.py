@@ -34,11 +34,10 @@ class Report:
     odds_notes: list[str]
 
     def __post_init__(self) -> None:
-        Z = self.scores
-        log_p = Z - np.logaddexp.reduce(Z, axis=1, keepdims=True)
-        guess, count = Z.argmax(axis=1), len(self.classes)
+        log_p = self.scores - np.logaddexp.reduce(self.scores, axis=1, keepdims=True)
+        guess, count = self.scores.argmax(axis=1), len(self.classes)
         right, baseline_right = guess == self.y, self.y == self.class_shares.argmax()
-        losses = -log_p[np.arange(len(Z)), self.y]
+        losses = -log_p[np.arange(len(self.y)), self.y]
 
         self.positive = self.classes[1] if count == 2 else None
         self.rows_used = len(self.training_rows) + len(self.held_out_rows)

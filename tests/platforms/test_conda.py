@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from benchmarks.memory import describe, measure
+from benchmarks.memory import measure
+from benchmarks.rows import show
 
 from .support import run
 
@@ -21,5 +22,6 @@ def test_every_lesson_runs_in_the_conda_environment_within_its_memory(course, tm
     finally:
         shutil.rmtree(prefix)
     with capsys.disabled():
-        print("\n" + describe(rows))
+        print()
+        show(rows)
     assert len(rows) > 1 and all(row["met"] for row in rows)
