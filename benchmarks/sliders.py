@@ -111,11 +111,16 @@ def lesson_sliders(ran: Opener, path: Path) -> list[dict[str, Any]]:
 def summary(sliders: list[dict[str, Any]], bare: float, bare_lag: float) -> list[Row]:
     quick = sorted((slider for slider in sliders if not slider["slow"]), key=lambda slider: -slider["ms"])
     drags = sorted((slider for slider in sliders if slider["lag"]), key=lambda slider: -slider["lag"])
-    return [
+    rows = [
         at_most(f"median of {len(quick)} sliders", median(slider["ms"] for slider in quick), bare, "ms", 1.5),
         at_most(f"worst: {quick[0]['what']}", quick[0]["ms"], bare, "ms", 2),
         *(at_most(slider["what"], slider["ms"], bare, "ms", 2) for slider in quick[1:] if slider["ms"] > 2 * bare),
         *(at_most(f"retrains: {s['what']}", s["ms"], bare, "ms", 2) for s in sliders if s["slow"]),
+    ]
+    if not drags:  # lesson 06 has no slider that is dragged
+        return rows
+    return [
+        *rows,
         at_most(f"lag after a drag, median of {len(drags)}", median(s["lag"] for s in drags), bare_lag, "ms", 2),
         at_most(f"lag after a drag, worst: {drags[0]['what']}", drags[0]["lag"], bare_lag, "ms", 2),
     ]
